@@ -143,6 +143,16 @@ def test_a_fitted_model_is_used_where_it_is():
         check(code, test, stored=True)
 
 
+@pytest.mark.parametrize("ending", ["", ".fit([[0], [1]], [3, 3])"])
+@pytest.mark.parametrize("kind", ["RandomForest", "GradientBoosting", "Bagging", "AdaBoost"])
+def test_an_ensemble_is_a_model_and_not_a_list_of_its_members(kind, ending):
+    def test(answer):
+        assert np.allclose(answer.raw().fit([[0], [1]], [2, 2]).predict([[5]]), 2)
+
+    code = f"from sklearn.ensemble import *\nf = {kind}Regressor(n_estimators=2){ending}"
+    check(code, test, stored=True)
+
+
 def test_the_summary_reflects_the_answers_as_they_now_are(capsys, monkeypatch):
     monkeypatch.delenv("NBGRADER_EXECUTION", raising=False)
     notebook = {"checks": checks, "tripled": lambda x: 3 * x}

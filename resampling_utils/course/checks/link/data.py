@@ -32,7 +32,7 @@ class Writer:
             return value
         if isinstance(value, Handle):
             return ["yours", value._number]
-        if isinstance(value, type):
+        if isinstance(value, type) or hasattr(type(value), "predict"):  # a forest is iterable too
             return ["mine", self.lend(value), name_of(value)]
         if isinstance(value, np.generic) and value.dtype.kind in "biuf":
             return [
