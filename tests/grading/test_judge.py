@@ -6,6 +6,7 @@ import pytest
 
 from resampling_utils.course.grading.pages.autograded import autograded_notebooks
 from resampling_utils.course.notebooks.exercise import load_exercises
+from resampling_utils.course.notebooks.judged import left_to_run
 from tests.grading.course import (
     DOUBLE,
     answer_cell,
@@ -182,3 +183,15 @@ def test_a_syntax_error_is_quoted(judged):
     assert "SyntaxError" in judged(double="return 4").tests["test_double"].message
     message = judged(double="def double(x):\n    return (2 * x").tests["test_double"].message
     assert "SyntaxError" in message and "Line 2" in message and "return (2 * x" in message
+
+
+def test_only_a_packaged_visible_test_that_has_run_is_left_out():
+    visible = (
+        "def test(answer):\n    from resampling_utils.course.checks.visible import roc_auc\n\n"
+        "    roc_auc.check_area_under(answer)\n    answer(1)\n"
+    )
+    whole = visible + "    roc_auc.check_roc_points(answer)\n"
+    assert left_to_run(whole, visible) == whole.replace(
+        "\n    roc_auc.check_area_under(answer)\n", ""
+    )
+    assert left_to_run(whole, "def test(answer):\n    pass\n") == whole

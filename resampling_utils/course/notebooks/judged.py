@@ -3,8 +3,11 @@
 import ast
 import builtins
 import functools
+import re
 
 JUDGES_NAMES = {"np", "ru", "checks", *vars(builtins)}
+# The package's visible tests each stand alone: what follows one needs nothing that it did.
+PACKAGED_TEST = re.compile(r"(\.checks\.visible import (\w+)\n)\s+\2\.check_\w+\(answer\)\n")
 
 
 def has_question(source: str) -> bool:
@@ -26,6 +29,11 @@ def runs_in_judge(source: str) -> bool:
         if any(isinstance(node, ast.Name) and node.id not in known for node in nodes):
             return False
     return has_question(source)
+
+
+def left_to_run(source: str, released: str) -> str:
+    """Return a test without the packaged visible test that its `released` version has run."""
+    return PACKAGED_TEST.sub(lambda call: call[1] if call[0] in released else call[0], source)
 
 
 def _statements(source: str) -> list[ast.stmt]:

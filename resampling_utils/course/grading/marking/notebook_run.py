@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from ...notebooks import names
 from ...notebooks.exercise import Exercise, Slot
-from ...notebooks.judged import runs_in_judge
+from ...notebooks.judged import left_to_run, runs_in_judge
 from ..running.limits import OUTPUT_PER_NOTEBOOK
 from ..running.replies import Reply
 from . import plain_tests
@@ -55,7 +55,8 @@ class NotebookRun:
             deferred = [position for position in self.tests if position not in self.replies]
             for position, test in self.tests.items():
                 if position in deferred:
-                    self.replies[position] = self._again(position, [])
+                    rest = left_to_run(test.source, test.released.source)
+                    self.replies[position] = self._again(position, [], rest)
                 if not self.replies[position].value:
                     self._try_later_definitions(position)
                 if self.replies[position].value and not runs_in_judge(test.source):
@@ -102,13 +103,13 @@ class NotebookRun:
                 break
         return replace(reply, message=plain_tests.explain(reply, block)), block
 
-    def _again(self, position: int, updated: list[str]) -> Reply:
-        """Run a whole test on the variables that were kept for it."""
+    def _again(self, position: int, updated: list[str], rest: str = "") -> Reply:
+        """Run a whole test, or the `rest` of it, on the variables that were kept for it."""
         test, worker = self.tests[position], self.process.worker()
         worker.run("restore", name=str(position), updated=updated)
         self.is_exposed |= test.source != test.released.source
         if runs_in_judge(test.source):
-            return self._judge(test.source)
+            return self._judge(rest or test.source)
         return self._plain(test, worker.run)[0]
 
     def _try_later_definitions(self, position: int) -> None:

@@ -22,14 +22,18 @@ from .shell import Shell, start_shell
 from .worker import Worker
 
 # What students of this course import of their own accord.
-COMMON = """pandas scipy.stats sklearn.linear_model sklearn.metrics sklearn.model_selection
-    sklearn.neighbors statsmodels.api"""
-# The first error, figure and formula load fonts and modules that every fork can share.
+COMMON = """pandas scipy.stats sklearn.compose sklearn.ensemble sklearn.linear_model sklearn.metrics
+    sklearn.model_selection sklearn.neighbors sklearn.pipeline statsmodels.api"""
+# The first error, figure, fit and formula load fonts and modules that every fork can share.
 WARM_UP = {
     "sys": "1 / 0",
     "matplotlib.pyplot": (
         "import matplotlib.pyplot as plt; plt.figure(layout='constrained')\n"
         "plt.plot([0, 1], 'o-', label='$x^2$'); plt.legend()"
+    ),
+    "sklearn.ensemble": (
+        "import pandas, sklearn.ensemble; table = pandas.DataFrame({'x': [0, 1]})\n"
+        "sklearn.ensemble.HistGradientBoostingRegressor(max_iter=1).fit(table, table.x)"
     ),
     "sympy": (
         "import sympy; A = sympy.MatrixSymbol('A', 2, 2); sympy.simplify(A + A * A.T / A[0, 0])\n"

@@ -137,6 +137,7 @@ def start_shell() -> Shell:
         config=Config(
             {
                 "HistoryManager": {"enabled": False},
+                "InteractiveShell": {"xmode": "Minimal"},  # for the tracebacks that it stores
                 "DisplayFormatter": {"active_types": KEPT_FORMATS},
             }
         ),
