@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri
 
-from ._utils.parallel import batches
+from ._utils.bounded_integers import Below
 from ._utils.validation import Array, invalid, number, whole_number
 
-LONG_RUN = 5000  # draws below one bound that repay a call of their own
+LONG_RUN = 20_000  # draws below one bound that repay a call of their own
 
 
 class RStream:
@@ -150,39 +150,23 @@ def integers(rng: Stream, bound: int, count: int, size: int) -> Array:
     """Draw `count` rows of `size` integers below `bound`."""
     if isinstance(rng, RStream):
         return rng.sample(bound, count * size, replace=True).reshape(count, size)
-    return rng.integers(bound, size=(count, size))
+    return Below(bound).draw(rng, (count, size))
 
 
-def integers_within(rng: Stream, sizes: Array, count: int) -> Array:
-    """Cut 0..n-1 into runs of these sizes, and draw `count` rows that resample each run."""
-    starts, n = np.cumsum(sizes) - sizes, int(sizes.sum())
-    drawn, offsets = np.empty((count, n), dtype=np.int64), np.repeat(starts, sizes)
-    if isinstance(rng, np.random.Generator) and n < LONG_RUN * len(sizes):
-        for part in batches(count, n):
-            np.add(
-                integers_below_each(rng, sizes, part.stop - part.start), offsets, out=drawn[part]
-            )
+class Runs:
+    """The numbers 0..n-1, cut into runs of these sizes."""
+
+    def __init__(self, sizes: Any) -> None:
+        self.sizes, self.starts = sizes, np.cumsum(sizes) - sizes
+        self.below, self.offsets = Below(np.repeat(sizes, sizes)), np.repeat(self.starts, sizes)
+
+    def resample(self, rng: Stream, count: int) -> Array:
+        """Draw `count` rows, in each of which every run is resampled on its own."""
+        n = len(self.offsets)
+        if isinstance(rng, np.random.Generator) and n < LONG_RUN * len(self.sizes):
+            drawn = self.below.draw(rng, (count, n))
+            return np.add(drawn, self.offsets, out=drawn)
+        drawn = np.empty((count, n), dtype=np.int64)
+        for row, (start, size) in product(drawn, zip(self.starts, self.sizes, strict=True)):
+            np.add(integers(rng, size, 1, size)[0], start, out=row[start : start + size])
         return drawn
-    for row, (start, size) in product(drawn, zip(starts.tolist(), sizes.tolist(), strict=True)):
-        np.add(integers(rng, size, 1, size)[0], start, out=row[start : start + size])
-    return drawn
-
-
-def integers_below_each(rng: np.random.Generator, sizes: Array, count: int) -> Array:
-    """Give `count` rows of ``rng.integers(np.repeat(sizes, sizes))``, three times as quickly.
-
-    NumPy multiplies 32 random bits by the bound, and keeps the top 32 bits of the product. It
-    draws again if the rest are below 2**32 % bound, and draws nothing for a bound of 1. Those
-    rare cases are left to it.
-    """
-    if (sizes == sizes[0]).all():
-        return integers(rng, int(sizes[0]), count, int(sizes.sum()))
-    bounds = np.repeat(sizes, sizes)
-    state, shape = rng.bit_generator.state, (count, len(bounds))
-    if sizes.min() > 1:
-        products = rng.integers(2**32, size=shape)
-        products *= bounds
-        if products.astype(np.uint32).min() >= (2**32 % sizes).max():
-            return np.right_shift(products, 32, out=products)
-        rng.bit_generator.state = state
-    return rng.integers(bounds, size=shape)

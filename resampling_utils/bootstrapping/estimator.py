@@ -22,6 +22,8 @@ def agree(a: Array | None, b: Array | None) -> bool:
     """Say whether two tables of replicates differ by no more than round-off. None never agrees."""
     if a is None or b is None or a.shape != b.shape:
         return False
+    if (a == b).all():
+        return True
     spread = np.ptp(np.where(np.isfinite(b), b, 0), axis=0)
     return bool(np.isclose(a, b, rtol=1e-12, atol=1e-6 * spread, equal_nan=True).all())
 

@@ -56,7 +56,5 @@ def all_but(left_out: Array, units: Array) -> Resamples:
     """Return the rows that remain without each of these units."""
     if units[-1] < len(units) - 1:
         return [np.flatnonzero(units != unit) for unit in left_out]
-    rows = np.tile(np.arange(len(units) - 1), (len(left_out), 1))  # each row is a unit
-    for remaining, row in zip(rows, left_out, strict=True):
-        remaining[row:] += 1
-    return rows
+    rows = np.arange(len(units) - 1)  # each row is a unit
+    return rows + (rows >= left_out[:, None])

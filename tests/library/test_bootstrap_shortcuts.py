@@ -1,5 +1,6 @@
 """Every shortcut gives the replicates and the BCa interval of the plain loop."""
 
+import pickle
 import warnings
 from functools import partial, wraps
 
@@ -12,6 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import resampling_utils as ru
+from resampling_utils._utils.bounded_integers import Below
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*too few")
 STATISTICS = [
@@ -139,6 +141,43 @@ def test_a_statistic_with_an_axis_gets_tables_and_equals_scipy(paired):
     theirs = stats.bootstrap(samples, ratio, paired=paired, n_resamples=999, batch=1, rng=1)
     assert_allclose(ours.replicates, theirs.bootstrap_distribution)
     assert_allclose(interval, theirs.confidence_interval, rtol=0.01)  # SciPy's quantiles differ
+
+
+@pytest.mark.parametrize("kind", [float, np.float32, np.uint8])
+@pytest.mark.parametrize(
+    "statistic",
+    [
+        *(stats.gmean, stats.hmean, stats.variation, stats.tstd, stats.entropy, stats.kstat),
+        *(stats.median_abs_deviation, stats.mode, stats.circmean),
+        partial(stats.moment, order=[2, 3]),
+        partial(stats.gmean, nan_policy="omit"),
+        partial(stats.median_abs_deviation, center=lambda x, axis: np.max(x)),
+        wraps(stats.gmean)(lambda x, axis=0: stats.gmean(x, axis).clip(max=21)),
+    ],
+)
+def test_scipys_own_functions_equal_the_loop(statistic, kind):
+    x = np.random.default_rng(0).integers(1, 50, 25).astype(kind)
+    options = {"n_resamples": 20, "rng": 1}
+    plain = ru.bootstrap(x, lambda sample: statistic(sample), **options)
+    copy = pickle.loads(pickle.dumps(ru.bootstrap(x, statistic, **options)))
+    assert_allclose(copy.replicates, plain.replicates, rtol=1e-5)
+
+
+@settings(max_examples=60, deadline=None)
+@given(
+    st.sampled_from([[200], [20_001], [300_007], [1, 5, 9], [7, 300_007, 2], [2**31 - 1]]),
+    st.integers(2700, 6000),
+    st.integers(0, 3),
+    st.integers(0, 2**32),
+)
+def test_whole_arrays_of_draws_are_numpys_own(bounds, count, drawn_before, seed):
+    ours, theirs = np.random.default_rng(seed), np.random.default_rng(seed)
+    for rng in ours, theirs:
+        rng.integers(9, size=drawn_before)
+    for _ in range(3):
+        drawn = Below(bounds).draw(ours, (count, 3))
+        assert_array_equal(drawn, theirs.integers(bounds, size=(count, 3)))
+    assert_array_equal(ours.integers(99, size=5), theirs.integers(99, size=5))
 
 
 @pytest.mark.parametrize("sizes", [(2, 3, 9), (40, 1, 7), (7000, 3), (60_000, *[2, 3] * 20)])

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..._utils.row_indices import from_runs
 from ..._utils.validation import Array, invalid, one_per_row
-from ...rstream import Stream, integers, integers_within
+from ...rstream import Runs, Stream, integers
 from .base import InPieces, Resamples
 
 
@@ -68,7 +68,11 @@ class Strata(Grouped):
 
     def pick(self, n: int, count: int, rng: Stream) -> Array:
         """Draw places in `order`, stratum by stratum."""
-        return integers_within(rng, self.sizes, count)
+        return self.runs.resample(rng, count)
+
+    @cached_property
+    def runs(self) -> Runs:
+        return Runs(self.sizes)
 
     def piece_totals(self, terms: Array) -> Array:
         return terms[..., self.order]

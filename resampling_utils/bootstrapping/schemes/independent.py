@@ -14,7 +14,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..._utils.validation import Array
-from ...rstream import Stream, integers_within
+from ...rstream import Runs, Stream
 from .base import ROWS, Resamples, Scheme
 
 
@@ -23,11 +23,12 @@ class Independent(Scheme):
 
     def __init__(self, schemes: Sequence[Scheme], sizes: Sequence[int]) -> None:
         self.schemes, self.sizes = schemes, sizes
-        self.starts = np.cumsum(sizes) - sizes
+        self.runs = Runs(sizes)
+        self.starts = self.runs.starts
 
     def draw(self, n: int, count: int, rng: Stream) -> Resamples:
         if all(scheme == ROWS for scheme in self.schemes):
-            return integers_within(rng, np.array(self.sizes), count)
+            return self.runs.resample(rng, count)
         samples = list(zip(self.schemes, self.sizes, self.starts, strict=True))
         return [
             np.concatenate(

@@ -1,6 +1,7 @@
 """Any statistic with an `axis` argument, called on a whole table of resamples at once."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -23,21 +24,23 @@ class AlongAxis(Statistic):
         self.columns = self.data.columns() or []
         if self.columns and isinstance(self.scheme, Independent):
             self.columns = [np.concatenate(self.columns)]
-        self.in_tables = bool(self.columns) and self._tables_work()
-        if not self.in_tables:
+        given = self.function
+        for self.function in (*without_input_checks(given), given):
+            self.in_tables = bool(self.columns) and self._tables_work(self.function is given)
+            if self.in_tables:
+                break
+        else:
             return super().prepare()
-        # SciPy's functions spend half a millisecond on checks, so they get larger tables.
-        module = getattr(getattr(self.function, "func", self.function), "__module__", None)
-        self.batch_scale = 16 if str(module).startswith("scipy.") else 4
-        self.batch_size = BATCH_NUMBERS
+        self.batch_size, self.batch_scale = BATCH_NUMBERS, 4
         return []  # it gives the same on bare arrays, so labels do not matter to it
 
-    def _tables_work(self) -> bool:
+    def _tables_work(self, try_halves: bool) -> bool:
         """Try a table of the data and some resamples, and learn which way round its values are."""
         drawn = self.scheme.draw(self.n, 1, np.random.default_rng(0))
         if not isinstance(drawn, np.ndarray):
             return False
-        drawn = np.vstack([drawn, *self._halves()])
+        if try_halves:
+            drawn = np.vstack([drawn, *self._halves()])
         if (plain := self.trial(drawn, [])) is None:
             return False
         rows, plain = np.vstack([drawn, np.arange(self.n)]), np.vstack([plain, self.estimate])
@@ -71,6 +74,19 @@ class AlongAxis(Statistic):
             tables = [tables[0][:, part] for part in self.scheme.columns_of_each(rows)]
         values = np.asarray(self.function(*tables, axis=-1), dtype=float)
         return (values.T if self.resamples_last else values).reshape(len(rows), -1)
+
+
+def without_input_checks(function: Any) -> Iterator[Callable[..., Any]]:
+    """Yield a function of scipy.stats without its search for NaN, which can be most of its time."""
+    is_partial = type(function) is partial and not function.args
+    inner, options = (function.func, function.keywords) if is_partial else (function, {})
+    is_scipys = inner is getattr(sys.modules.get("scipy.stats"), getattr(inner, "__name__", ""), 0)
+    if is_scipys and not any(map(callable, options.values())):
+        yield partial(call_unwrapped, inner, **options)
+
+
+def call_unwrapped(function: Callable[..., Any], /, *args: Any, **options: Any) -> Any:
+    return inspect.unwrap(function)(*args, **options)
 
 
 def plain_or_along_axis(function: Callable[..., Any], data: Data, name: str) -> Statistic:
