@@ -14,6 +14,11 @@ from sklearn.model_selection import KFold
 def make_folds(data):
     return list(KFold(5, shuffle=True, random_state=0).split(data))
 """
+FOREST = """
+from sklearn.ensemble import RandomForestRegressor
+def make_model():
+    return RandomForestRegressor(5, random_state=0)
+"""
 LEAKING_COLUMNS = 'columns = ["hr", "workingday", "casual", "registered"]'
 
 
@@ -64,6 +69,10 @@ def test_the_grader_scores_unseen_days_names_each_leak_and_holds_a_shared_id(tmp
         page = tmp_path / "grading" / "feedback" / student / NAME / f"{NAME}.html"
         assert says in page.read_text("utf-8")
     assert rows["twin"]["status"] == rows["other_twin"]["status"] == "needs_attention"
+
+
+def test_a_plain_forest_gets_full_marks():
+    assert mark(NAME, as_student(1, {"make_model": FOREST}))[0] == {}
 
 
 @pytest.mark.slow

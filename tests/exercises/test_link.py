@@ -59,6 +59,7 @@ def test_tables_and_other_kinds_of_result_cross_as_data(auto):
     pd.testing.assert_series_equal(crossed(auto.mpg[::-7]), auto.mpg[::-7])
     value = [range(2), deque([1]), namedtuple("Pair", "a b")(1, 2), Fraction(1, 2), map(abs, [-1])]
     assert crossed(value) == [[0, 1], [1], (1, 2), 0.5, [1]]
+    assert repr(crossed(list(np.array(["hr", "day"])))) == "['hr', 'day']"
 
 
 def test_expressions_cross_unchanged():

@@ -1,5 +1,7 @@
 """Call a student's function, and say in plain words what is wrong with the result."""
 
+import contextlib
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -69,6 +71,12 @@ class Answer:
         """Return the value of one of the notebook's variables."""
         return self._use("variable", name)
 
+    def calls_to(self, stand_in: str) -> list[tuple[Any, ...]]:
+        """Return the arguments of the latest calls that the function last made to a stand-in."""
+        wanted = self.question.stand_ins.get(stand_in)
+        calls = [call for call in self.link.calls if call[0] is wanted]
+        return [inspect.signature(f).bind(*args, **kwargs).args for f, args, kwargs in calls]
+
     def must_be_unique(self, label: str, value: object) -> None:
         """Have the grader hold the work of any two students who give the same `value`."""
         self.unique[label] = str(value)[:200]
@@ -91,6 +99,7 @@ class Answer:
         otherwise: str,
         mistakes: Mapping[str, Any] | None = None,
         tolerance: Any = 1e-8,
+        easier: Mapping[str, tuple[Sequence[Any], Any]] | None = None,
     ) -> None:
         """Require the result for `args` to be `expected`.
 
@@ -107,12 +116,15 @@ class Answer:
             In a tuple, `...` stands for any value. The first match is reported.
         tolerance : float or tuple
             The absolute difference allowed, or a tuple with one for each name in `returns`.
+        easier : dict
+            Diagnoses, each with the arguments and result of an easier case. If no mistake
+            matches, the first case that the function gets right takes the place of `otherwise`.
         """
         arrays = self._arrays(args)
         tolerances = tolerance if isinstance(tolerance, tuple) else [tolerance] * len(arrays)
 
-        def gave(values: Any) -> bool:
-            return all(map(matches, arrays, self._split(values), tolerances))
+        def gave(values: Any, results: list[np.ndarray] = arrays) -> bool:
+            return all(map(matches, results, self._split(values), tolerances))
 
         if gave(expected):
             return
@@ -130,6 +142,11 @@ class Answer:
         for part, array, right in zip(self.parts, arrays, self._split(expected), strict=True):
             if right is not ...:
                 self._check_form(part, array, np.asarray(right, dtype=float), args)
+        for diagnosis, (easier_args, result) in (easier or {}).items():
+            with contextlib.suppress(CheckFailed):
+                if gave(result, self._arrays(easier_args)):
+                    otherwise = diagnosis
+                    break
         raise Unexplained(otherwise + result_mistakes.wrong_parts(*comparison), details)
 
     def with_clues(self, failure: CheckFailed) -> CheckFailed:

@@ -69,9 +69,13 @@ EXPLANATIONS = {
         "Two arrays of different shapes are combined. Should both hold the same rows? "
         "Or is a loop over one of them needed, or a matrix product, written @, not *?"
     ),
-    r"Singular matrix": "A matrix has no inverse: is it the right product, with no column twice?",
+    r"Singular matrix": (
+        "A matrix has no inverse. Is it the right product? Is a column there twice, as when a "
+        "column of ones is added to an X that has one?"
+    ),
     r"must be square": "Only a square matrix has an inverse.",
-    r"1-dimensional array given|Expected 2D array|Expected a 2-dim": (
+    r"Expected a 2-dim": "One column is given where a table is needed: put its name in a list.",
+    r"1-dimensional array given|Expected 2D array": (
         "A 1-D array is given where a table is needed. np.delete needs axis=0 to remove a row."
     ),
     r"expected 1D vector": "np.polyfit takes one predictor as a 1-D array, not a table.",
@@ -97,6 +101,7 @@ EXPLANATIONS = {
     ),
     r"Cannot interpret .* as a data type": "A shape is one argument: write np.zeros((rows, cols)).",
     r"array\(\) takes from|stack\(\) takes": "Several arrays go in one list: np.array([a, b]).",
+    r"standard_normal\(\)": "standard_normal takes only a size. For a mean and an SD, use normal.",
     r"unexpected keyword argument": "A function is given an option that it does not take.",
     r"fit\(\) missing 1 required|'DataFrame' object has no attribute '_": (
         "A model's class is used in place of a model: add its round brackets."

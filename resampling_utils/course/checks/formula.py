@@ -40,6 +40,8 @@ class Formula(Answer):
             return f"{self.name} combines matrices whose shapes do not fit: check each transpose."
         if "Mix of Matrix and Scalar" in error.text:
             return f"{self.name} adds a scalar and a matrix: check the shape of each term."
+        if error.kind == "AttributeError" and error.text.startswith("'Mat"):
+            return f"In {self.name}, a symbol stands for a whole matrix: use +, -, * and .T on it."
         return super()._diagnose(error)
 
     def _call(self, args: Sequence[Any]) -> str:

@@ -34,6 +34,8 @@ class Writer:
             return ["yours", value._number]
         if isinstance(value, type) or hasattr(type(value), "predict"):  # a forest is iterable too
             return ["mine", self.lend(value), name_of(value)]
+        if isinstance(value, str):
+            return str(value)
         if isinstance(value, np.generic) and value.dtype.kind in "biuf":
             return [
                 "scalar",
@@ -61,8 +63,8 @@ class Writer:
     def _other(self, value: Any) -> Any:
         if isinstance(value, float | Fraction | Decimal):
             return float(value)
-        if isinstance(value, int | str):
-            return int(value) if isinstance(value, int) else str(value)
+        if isinstance(value, int):
+            return int(value)
         if isinstance(value, Mapping):
             return self._tagged("dict", value.items())
         if isinstance(value, Iterable):  # generators and ranges too

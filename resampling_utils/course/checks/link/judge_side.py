@@ -5,6 +5,7 @@ import io
 import json
 import pickle
 import sys
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import FunctionType, MethodType
@@ -34,9 +35,11 @@ class JudgeSide:
         self.use: Callable[..., Any] = perform  # what a handle to a student's object calls
         self.lent: list[Any] = []
         self.used: set[int] = set()  # the ids of the lent objects that the student's code used
+        self.calls: deque[tuple[Any, Any, Any]] = deque(maxlen=100)  # of those, in the last request
         self.refusal: CheckFailed | None = None  # raised by a spy or a stand-in
 
     def ask(self, action: str, args: tuple, kwargs: dict[str, Any], **options: Any) -> Outcome:
+        self.calls.clear()
         reply = self.transport(self._pickle((action, args, kwargs, options)))
         if self.refusal:
             refusal, self.refusal = self.refusal, None
@@ -67,6 +70,8 @@ class JudgeSide:
             action, number, args, kwargs = reader.read(json.loads(request))
             self.used.add(id(self.lent[number]))
             value = perform(action, self.lent[number], *args, **kwargs)
+            if action == "call":
+                self.calls.append((self.lent[number], args, kwargs))
             return self._pickle((value, None, [g.bit_generator.state for g in reader.generators]))
         except Exception as error:
             if isinstance(error, CheckFailed):

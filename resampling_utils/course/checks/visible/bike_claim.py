@@ -64,8 +64,13 @@ def check_days_drawn(answer: Answer, rng: np.random.Generator) -> None:
         "Every resample holds each day once: draw with replacement, and use what you drew.",
     )
     require(np.ptp(results) > 0, "Different seeds gave the same values: draw from the `rng` given.")
-    check_distinct_days(answer, rng)
     five = counts[counts.sum(axis=1) == 5] / 5
+    require(
+        not np.isclose(results[:, None] ** 2, five @ (sizes * squares) * 5 / 12).any(axis=1).all(),
+        "The squares are divided by the original number of rows, but days differ in length: "
+        "divide by the number of rows drawn.",
+    )
+    check_distinct_days(answer, rng)
     averaged = np.append(five @ squares**0.5, np.sqrt(five @ squares))
     require(
         not np.isclose(results[:, None], averaged, rtol=1e-9).any(axis=1).all(),
@@ -73,11 +78,17 @@ def check_days_drawn(answer: Answer, rng: np.random.Generator) -> None:
         "drawn, and take one RMSE.",
     )
     matches = np.isclose(results[:, None], pooled, rtol=1e-9)
-    require(
-        matches.any(axis=1).all(),
-        "A resample should hold as many days as there are, and its RMSE should pool all their "
-        "rows. Days differ in length, and their rows need not be together.",
-    )
+    if not matches.any(axis=1).all():
+        in_order = residuals[days.argsort()], np.sort(days), 0.5, 1
+        again = np.array([answer(*in_order, child)[0].item() for child in rng.spawn(5)])
+        require(
+            not np.isclose(again[:, None], pooled, rtol=1e-9).any(axis=1).all(),
+            "This is right only if the rows are sorted by day: a day's rows need not be together.",
+        )
+        raise Unexplained(
+            "A resample should hold as many days as there are, and its RMSE should pool all their "
+            "rows. Days differ in length."
+        )
     require(
         not matches[:, counts.max(axis=1) == 1].any(axis=1).all(),
         "A day that is drawn twice must count twice, and a mask such as np.isin counts it once.",
@@ -110,6 +121,11 @@ def check_ends(answer: Answer, level: float, seed: int) -> None:
         return all(fits_quantile(end.item(), share, 500, reference) for end, share in pairs)
 
     if not fits([(1 - level) / 2, (1 + level) / 2]):
+        if lower < upper and fits([0.5, 0.5]):
+            raise Unexplained(
+                "The interval is far too narrow. Is `level` treated as a percentage, or are "
+                "totals carried from one resample to the next?"
+            )
         for diagnosis, mistakes in wrong_tails(level).items():
             require(not any(map(fits, mistakes)), diagnosis)
         require(lower <= upper, "lower and upper are swapped.")
@@ -124,12 +140,15 @@ def _own_folds(answer: Answer, data: pd.DataFrame) -> Folds:
 def check_claim(answer: Answer) -> None:
     estimate, lower, upper = answer(shape=())
     _own_folds(answer, own_work(answer)[0])  # a claim from unsound folds fails, however lucky
-    require(lower < estimate < upper, "The order should be estimate, lower, upper.")
+    require(
+        lower < estimate < upper or 0 < upper - lower < 0.03 * estimate,
+        "The order should be estimate, lower, upper.",
+    )
     require(estimate < 400, "This is too large for an RMSE: is it the mean squared error?")
     require(estimate > 2, "This is too small for an RMSE in rentals an hour: is it another score?")
     require(
         upper - lower > 0.06 * estimate,
-        "The interval is narrower than 100 days can support: resample whole days.",
+        "The interval is narrower than 100 days can support: resample whole days, with level 0.95.",
     )
     require(upper - lower < 0.8 * estimate, "The interval is too wide to tell anyone anything.")
 

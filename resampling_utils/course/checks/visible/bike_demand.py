@@ -146,8 +146,19 @@ def check_beats_baseline(answer: Answer, new: pd.DataFrame, train: Any = None) -
     )
     require(error < baseline or "hr" in columns, "Without the hour, no model beats the baseline.")
     require(
+        error < baseline or not _drops_columns(model),
+        "The model does not beat the baseline, and its column transformer drops the columns that "
+        'it is not given: set remainder="passthrough".',
+    )
+    require(
         error < baseline,
         "The model does not beat the baseline on new days. Rentals are far from a straight "
         "line in the hour, and a model that uses distances needs scaled columns.",
         values,
     )
+
+
+def _drops_columns(model: Any) -> bool:
+    parts = model.get_params().values() if hasattr(model, "get_params") else []
+    steps = [step for part in parts for step in getattr(part, "transformers_", [])]
+    return any(name == "remainder" and action == "drop" for name, action, _ in steps)

@@ -30,9 +30,20 @@ def check_ar1_noise(answer: Answer) -> None:
     require(np.any(short % 1), "The values are whole numbers: keep them in an array of floats.")
     require(short[0] != 0, "The first value should be normal with standard deviation `sd`, not 0.")
     require(short.all(), "Some values are never filled in: check where the loop starts and stops.")
+    require(
+        not np.isclose(
+            [short.mean(), short.std(), short.std(ddof=1)], [0, 4, 4], 1e-12, 1e-12
+        ).any(),
+        "The series is standardised afterwards, which changes it: give the shocks the right size.",
+    )
     check_uses_rng(answer, 7, 0.8, 4.0)
     if not fits_sd(shocks := check_series(answer, 800, 0.8, 4.0, seed=3), 2.4):
         size = check_series(answer, 8000, 0.8, 4.0, seed=3).std()
+        is_right_at_1 = fits_sd(check_series(answer, 800, 0.8, 1.0, seed=3), 0.6)
+        require(
+            not (is_right_at_1 and 3.5 < size < 4.5),
+            "This is right only when `sd` is 1: rho squared multiplies the series' variance too.",
+        )
         for diagnosis, sizes in WRONG_SHOCKS.items():
             require(not np.isclose(size, sizes, rtol=0.04).any(), diagnosis)
         raise Unexplained("The shocks do not have the size that keeps the series' SD at `sd`.")
@@ -65,7 +76,10 @@ def _wrong_memory(answer: Answer) -> str:
     noise = answer(8000, 0.8, 4.0, np.random.default_rng(5), shape=(8000,))
     one, two = (np.corrcoef(noise[lag:], noise[:-lag])[0, 1] for lag in (1, 2))
     if abs(one) < 0.07 and abs(two) < 0.07:
-        return "The values are independent: the value before is left out, or is still 0 when used."
+        return (
+            "The values are independent: the value before is left out, never updated, or not yet "
+            "built when it is used. Build the series one value at a time."
+        )
     if one > 0.35 and abs(two) < 0.07:
         return "rho multiplies the previous shock. It should multiply the series' previous value."
     return "Each value should be rho times the value before it, plus a fresh shock."
@@ -74,6 +88,7 @@ def _wrong_memory(answer: Answer) -> str:
 def check_blocked_folds(answer: Answer) -> None:
     check_folds(answer, 11, 3, 1, "VVVV.TTTTTT TTT.VVVV.TT TTTTTTT.VVV")
     check_folds(answer, 6, 2, 0, "VVVTTT TTTVVV")
+    check_folds(answer, 6, 4, 0, "VVTTTT TTVVTT TTTTVT TTTTTV")
     check_folds(answer, 9, 4, 4, "VVV....TT ...VV.... T....VV.. TTT....VV")
 
 
@@ -160,6 +175,12 @@ def check_split_error(answer: Answer) -> None:
     args = DummyRegressor(), X, y, splits  # it predicts the mean of its training responses
     held_out, predictions = y[[0, 1, 2, 5, 6]], np.repeat([19 / 3, 1.5], [3, 2])
     require(answer(*args).size == 1, "Return one number: the mean over all the predictions.")
+    easier = {
+        "One fold is scored rightly, but the folds are not pooled over all their rows.": (
+            (*args[:3], splits[1:]),
+            43.25,
+        )
+    }
     answer.expect(
         args,
         167 / 6,
@@ -175,6 +196,9 @@ def check_split_error(answer: Answer) -> None:
                 1.2778,
             ],
             "The folds count equally, but a larger fold should count for more.": [30.4028, 60.8056],
+            "The predictions are compared with the responses of other rows.": [
+                np.mean((y[rows] - predictions) ** 2) for rows in ([0, 1, 2, 0, 1], [0, 1, 2, 3, 4])
+            ],
             "The total is divided by n, but not every row was predicted.": 19.881,
             "The fold means are divided by a number of rows: pool the errors instead.": [
                 12.1611,
@@ -191,4 +215,10 @@ def check_split_error(answer: Answer) -> None:
             "The errors are absolute, not squared, and the folds count equally.": 5.25,
         },
         tolerance=1e-4,
+        easier=easier,
+    )
+    answer.expect(
+        (*args[:3], [splits[0], (np.array([0, 1]), np.array([6]))]),
+        (3 * 158 / 9 + 30.25) / 4,
+        "Each fold should count as often as it has validation rows, not training rows.",
     )

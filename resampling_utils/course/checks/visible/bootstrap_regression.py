@@ -52,6 +52,10 @@ def check_bootstrap_coefficients(answer: Answer) -> None:
         (np.allclose(lines, [2, 3]), "The columns are swapped: intercept comes first."),
         (np.allclose(lines, [-1.5, 0.5]), "This is the line of x on y, not of y on x."),
         (not lines.any(axis=1).all(), "Some rows are never filled in: check the loop."),
+        (
+            np.allclose(np.sort(lines, axis=None), np.repeat([2, 3], 25)) and np.ptp(slopes) > 0.5,
+            "Intercepts and slopes are mixed: reshape does not transpose. Use np.column_stack.",
+        ),
         (np.allclose(slopes, 1), "This is the correlation, not the slope."),
         (
             np.allclose(slopes, 2 * 40 / 39) or np.allclose(slopes, 2 * 39 / 40),
@@ -101,6 +105,11 @@ def check_resamples(answer: Answer, n: int, count: int, seed: int) -> None:
     require(
         not np.allclose(means, means[0]),
         "The same resample is used every time: draw inside the loop, from the `rng` given.",
+    )
+
+    require(
+        not np.allclose(means.mean(axis=1), y.mean()),
+        "Each intercept comes from the original means: use those of the resample.",
     )
 
     # Only the first row lifts one group's mean here, and only the last row the other's.
@@ -163,7 +172,7 @@ def check_summarise(answer: Answer) -> None:
             "This is the basic interval, not the percentile interval.": (..., *basic),
             "The replicates must be sorted, each column on its own, before they are indexed.": [
                 (..., table[row], ...)
-                for table in (replicates, np.sort(replicates))
+                for table in (replicates, np.sort(replicates), replicates[steps.argsort()])
                 for row in (99, 100)
             ],
             "Each array should hold one end of both intervals, not both ends of one.": (

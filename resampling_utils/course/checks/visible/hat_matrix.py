@@ -39,6 +39,9 @@ def check_remove_row(answer: Answer) -> None:
             "Step 1: A is unchanged, but row i contributes to it too.": (A, ...),
             "Step 1: b is unchanged, but row i contributes to it too.": (..., b),
             "Step 1: row i's term in b involves its response too.": (..., b - ROW),
+            "Step 1: x.T * x is a number, but row i's term in A is a matrix.": [
+                (A - 10 * table, ...) for table in (np.eye(2), 1)
+            ],
             "Step 1: the expression for A is right; the one for b is not.": (A_without, ...),
             "Step 1: the expression for b is right; the one for A is not.": (..., b_without),
         },
@@ -60,7 +63,8 @@ def _correction_mistakes(step: int, start: Any, right: Any) -> dict[str, Any]:
         "the leverage belongs in the denominator alone.": [start + h * change, start + h * top],
         "only the correction has a denominator.": (start + top) / (1 - h),
         "this is only the change, not the new value.": [change, -change],
-        "nothing has changed: the correction is missing.": [start, start / (1 - h)],
+        "nothing has changed: the correction is missing.": start,
+        "the old value is only rescaled. Matrices cannot be reordered to make h.": start / (1 - h),
     }
     return {f"Step {step}: {says}": result for says, result in results.items()}
 
@@ -194,6 +198,12 @@ def check_loocv_by_refitting(answer: Answer) -> None:
         tolerance=2e-5,
     )
     _expect_wider(answer, WIDER, 1.4293)
+    answer.expect(
+        (X[[0, 1, 1, 2, 3]], [1.0, 3, 4, 3, 7]),
+        1.07228,
+        "Rows with equal values are left out together: leave a row out by its position.",
+        tolerance=2e-5,
+    )
     require(
         not 0 < _solves_for_12_rows(answer) < 12,
         "The model is not refitted for each row: the shortcut belongs to the next question.",
@@ -220,6 +230,12 @@ def check_loocv_shortcut(answer: Answer) -> None:
             "This is the training error: the leverages are not used.": dividing_by(1),
             "The divisor uses the whole hat matrix, not its diagonal.": 1.66633,
             "The fitted values need the whole fit, not the leverages alone.": np.mean(Y**2),
+            "lstsq's second result is the sum of squares, not the residuals.": np.mean(
+                (e @ e / (1 - H)) ** 2
+            ),
+            "Every residual meets every leverage: one of them is a column, not 1-D.": np.mean(
+                np.divide.outer(e, 1 - H) ** 2
+            ),
             "The divisor belongs inside the square.": dividing_by((1 - H) ** 0.5),
             "The residual belongs inside the square.": np.mean(e / (1 - H) ** 2),
             "Each row needs its own leverage, not the average one.": [

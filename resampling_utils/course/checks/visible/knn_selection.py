@@ -10,6 +10,7 @@ from ..answer import Answer
 from ..chance import check_uses_rng, fits_cdf, fits_mean, fits_sd, is_normal, is_unrelated
 from ..failure import require
 from .common import Loss, loss_mistakes, refuse_sizes
+from .fold_calls import SWAPPED, TRAINING_ERROR
 
 NOT_TEN = "K is not always 10, or any fixed number: take the folds from their labels."
 
@@ -52,6 +53,17 @@ def check_knn_predict(answer: Answer) -> None:
         },
     )
     totals = np.array([80, 133])
+    easier = {
+        "The first new point is right, but not the next: is something kept from one to the next?": (
+            (x, y, [8], 3),
+            [133 / 3],
+        ),
+        "The nearest neighbour is right, but not the ones after it.": ((x, y, new, 1), [47, 13]),
+        "This is right only if x_train is sorted, and it may be in any order.": (
+            (sorted(x), [47.0, 2, 31, 89, 13], new, 3),
+            totals / 3,
+        ),
+    }
     answer.expect(
         (x, y, new, 3),
         totals / 3,
@@ -71,10 +83,7 @@ def check_knn_predict(answer: Answer) -> None:
                 totals[[0, 0]] / 3,
                 totals[[1, 1]] / 3,
             ],
-            "Only one neighbour is used: take the first k, with a slice.": [
-                [47, 13],
-                [89, 2],
-            ],
+            "Only one neighbour is used: take the first k, with a slice.": [[47, 13], [89, 2]],
             "The distances are measured to the responses, not to x_train.": [46 / 3, 46 / 3],
             "Sorting has parted the responses from their x values: use np.argsort.": [
                 [91 / 3, 91 / 3],
@@ -86,6 +95,12 @@ def check_knn_predict(answer: Answer) -> None:
             "The neighbours are weighted by distance: take their plain mean.": [37.7172, 41.7826],
         },
         tolerance=1e-4,
+        easier=easier,
+    )
+    answer.expect(
+        (x, y, [1.4, 3.8], 2),
+        [24.5, 60],
+        "The nearest points need not lie evenly on both sides: rank them all by distance.",
     )
     answer.expect((x, y, x, 1), y, "With k = 1, a training point should predict its own response.")
     answer.expect((x, y, new, 5), [36.4, 36.4], "With k = n, every prediction is the mean of y.")
@@ -126,21 +141,23 @@ def check_cv_errors(answer: Answer) -> None:
             (6,): "The errors are in one flat list: start a new row for each fold.",
         },
     )
+    easier = {
+        "This is right for one value of k, but not for several: start each entry afresh.": (
+            (x, y, ks[:1], folds),
+            right[:, :1],
+        )
+    }
     answer.expect(
         (x, y, ks, folds),
         right,
         "These are not the mean squared errors of the held-out folds.",
         {
-            "This is the training error: the fold is among the rows that predict it.": [
+            TRAINING_ERROR: [
                 [[15, 0], [8, 0], [9, 0]],
                 [[10.4, 0], [4, 0], [11, 0]],
                 [[7.3333, 0], [1.0, 0], [25.0, 0]],
             ],
-            "The roles are swapped: train on the other rows, and predict the fold.": [
-                [23.2, 28],
-                [34.6, 40.8],
-                [13, 34.6667],
-            ],
+            SWAPPED: [[23.2, 28], [34.6, 40.8], [13, 34.6667]],
             "The table is transposed: it needs one row a fold and one column a k.": right.T,
             "Column j should use ks[j] neighbours, in the order of ks.": right[:, ::-1],
             "The last fold is missing.": [right[:2], right * [[1], [1], [0]]],
@@ -163,6 +180,13 @@ def check_cv_errors(answer: Answer) -> None:
             **loss_mistakes(table),
         },
         tolerance=1e-4,
+        easier=easier,
+    )
+    answer.expect(
+        (x, y, ks, 2 - folds),
+        right[::-1],
+        "Row f should be the fold labelled f.",
+        {"The rows follow the labels' first appearance: row f should be fold f.": right},
     )
 
 
@@ -210,6 +234,12 @@ def check_choose_k(answer: Answer) -> None:
             table([12, 10, 10.4, 10.2]),
             (5, 20),
             "This is the k nearest to the threshold, not the simplest one below it.",
+        ),
+        (
+            [1, 5, 9, 20],
+            table([12, 10, 10.4, 11], [4, 1, 0.25, 4]),
+            (5, 9),
+            "The SE is taken from another column: it should be the SE at k_min.",
         ),
         (
             [9, 1, 5],

@@ -22,6 +22,7 @@ def check_confusion_counts(answer: Answer) -> None:
         (3, 2, 1, 6),
         "These are not the four counts at this threshold.",
         {
+            "A score equal to the threshold is counted twice, on both sides.": (3, 2, 2, 7),
             "A score equal to the threshold should be predicted positive.": [
                 (2, 1, ..., ...),
                 (..., ..., 2, 7),
@@ -43,6 +44,11 @@ def check_confusion_counts(answer: Answer) -> None:
                 (..., ..., -5, ...),
                 (..., ..., ..., -8),
                 (..., ..., ..., -18),
+            ],
+            "A count is every case outside another count: negate each condition on its own.": [
+                (..., ..., ..., 9),
+                (..., 9, ..., ...),
+                (..., ..., 9, ...),
             ],
             "The last case is not counted.": (3, 2, 1, 5),
             "The first case is not counted.": (2, 2, 1, 6),
@@ -84,6 +90,17 @@ def check_roc_points(answer: Answer) -> None:
         np.isfinite(np.append(first, second)).all(),
         "A rate divides by the number of cases truly in its class, not predicted to be.",
     )
+    easier = {
+        "This is right if no scores tie. Tied cases cross the threshold together, so take the "
+        "point after the last of them.": (
+            ([0, 1, 1, 0], [2.0, 8, 4, 5]),
+            ([0, 0, 0.5, 0.5, 1], [0, 0.5, 0.5, 1, 1]),
+        ),
+        "This is right only if the scores come sorted, and they may be in any order.": (
+            ([1, 0, 1], [3.0, 2, 1]),
+            ([0, 0, 1, 1], [0, 0.5, 0.5, 1]),
+        ),
+    }
     answer.expect(
         (y, scores),
         (fpr, tpr),
@@ -117,12 +134,23 @@ def check_roc_points(answer: Answer) -> None:
             ]
             + [(..., tp / np.maximum(other + tp, 1)) for other in (fp, 5 - fp)],
         },
+        easier=easier,
     )
 
 
 def check_area_under(answer: Answer) -> None:
     fpr, tpr = [0, 0.1, 0.3, 0.3, 0.7, 1], [0, 0.4, 0.5, 0.7, 0.9, 1]
     require(answer(fpr, tpr).size == 1, "These are the areas of the segments: add them up.")
+    easier = {
+        "This is right unless the curve has a vertical step: keep both points of one.": (
+            ([0, 0.1, 0.7, 1], [0, 0.4, 0.9, 1]),
+            0.695,
+        ),
+        "This is right for flat and vertical steps, but not for the area under a slope.": (
+            ([0, 0, 0.3, 0.3, 1], [0, 0.6, 0.6, 1, 1]),
+            0.88,
+        ),
+    }
     answer.expect(
         (fpr, tpr),
         0.715,
@@ -141,12 +169,14 @@ def check_area_under(answer: Answer) -> None:
                 0.17,
             ],
             "A segment's width is the step in fpr, not its value or a sum.": [1.825, 1.11, 2.935],
+            "A triangle is added to the taller rectangle, not to the shorter one.": 0.885,
             "The last segment is missing.": 0.43,
             "The first segment is missing.": 0.695,
             "Only the first segment counts: look at what is inside the loop.": 0.02,
             "The loop starts at 0, where position i - 1 is the last point.": 0.215,
             "The widths are negative.": -0.715,
         },
+        easier=easier,
     )
 
 
@@ -176,6 +206,21 @@ def check_best_threshold(answer: Answer) -> None:
             "The candidates are the scores themselves, not a grid from 0 to 1.": [0, 1],
         },
     )
+    two_dips = [1, 0, 0, 1, 1, 1, 0, 0], np.arange(10.0, 2, -1)
+    answer.expect(
+        (*two_dips, 2, 3),
+        5,
+        "This is not the threshold with the lowest total cost.",
+        {
+            "The search stops when the cost first rises, but it can fall again: try them all.": 10,
+            "This is where the two kinds of cost balance, not where their total is lowest.": 6,
+        },
+    )
+    answer.expect(
+        (*two_dips, 0.5, 0.75),
+        5,
+        "This is right only for whole costs: an array of integers cuts off their fractions.",
+    )
     answer.expect(
         ([0, 1, 0, 1], [1.0, 2, 3, 4], 1, 1),
         4,
@@ -185,4 +230,9 @@ def check_best_threshold(answer: Answer) -> None:
         ([0, 1, 0], [1.0, 2, 3], 10, 1),
         np.inf,
         "Predicting nobody positive can be cheapest: np.inf is a candidate too.",
+    )
+    answer.expect(
+        ([0, 1], [2.0, 1], 1, 1),
+        np.inf,
+        "np.inf is the highest candidate, so it wins a tie: put it first.",
     )

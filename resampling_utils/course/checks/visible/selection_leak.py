@@ -14,6 +14,12 @@ from ..answer import Answer
 from ..failure import Unexplained, require
 from ..result_mistakes import matches
 from .common import refuse_sizes
+from .fold_calls import OTHER_FEATURES, SWAPPED, Columns, check_inner_scores, check_predictions
+
+LEAK = "The leak is still there: the selection sees the validation rows."
+ON_FOLD = "The features are selected on the validation rows."
+UNSELECTED = "All the features are used: none are selected."
+SCATTERED = "This is right only if each fold's rows are together, and they need not be."
 
 
 def _noise(seed: int, n: int, columns: int) -> tuple[np.ndarray, np.ndarray]:
@@ -67,6 +73,11 @@ def check_columns(answer: Answer, args: Any, right: list[int], mistakes: dict[st
     require(np.all(columns % 1 == 0), "Return column numbers, not correlations.")
     received = sorted(columns.astype(int).tolist())
     values = answer.details(f"With m = {args[2]}, expected columns {right}, received {received}.")
+    require(
+        received[-1] < args[0].shape[1],
+        "A number is past the last column: columns count from 0, and y is not one of them.",
+        values,
+    )
     for diagnosis, results in mistakes.items():
         require(received not in results, diagnosis, values)
     if received != right:
@@ -89,6 +100,10 @@ def _ranking(X: bytes, y: bytes) -> np.ndarray:
     return np.argsort(-abs(r_regression(np.frombuffer(X).reshape(len(labels), -1), labels)))
 
 
+def _best(X: np.ndarray, y: np.ndarray, m: int) -> Columns:
+    return frozenset(library_features(X, y, m).tolist())
+
+
 def checked_nearest(X_train: Any, y_train: Any, X_new: Any) -> np.ndarray:
     """Do as the notebook's nearest_label does, and name what is wrong with its arguments."""
     require(
@@ -96,10 +111,7 @@ def checked_nearest(X_train: Any, y_train: Any, X_new: Any) -> np.ndarray:
         "nearest_label takes the training table, its classes, and a table of new rows.",
     )
     require(len(X_train) == len(y_train), "nearest_label needs the classes of the training rows.")
-    require(
-        np.shape(X_train)[1] == np.shape(X_new)[1],
-        "The training and validation rows use different features.",
-    )
+    require(np.shape(X_train)[1] == np.shape(X_new)[1], OTHER_FEATURES)
     return np.asarray(y_train)[cdist(X_new, X_train).argmin(axis=1)]
 
 
@@ -161,21 +173,41 @@ def _counting_mistakes(wrong: list[int], sizes: list[int]) -> dict[str, Any]:
 
 def check_honest_error(answer: Answer) -> None:
     args = *_noise(74, 48, 60), 4, np.repeat([0, 2, 7], [10, 16, 22])
-    require(answer(*args).size == 1, "Return one number: the share of all the rows.")
+    X, y, m, _ = args
+
+    def selections(fold: np.ndarray) -> dict[Columns, str]:
+        return {
+            frozenset(range(60)): UNSELECTED,
+            _best(X, y, m): LEAK,
+            _best(X[fold], y[fold], m): ON_FOLD,
+            _best(X[~fold], y[~fold], m): "",
+        }
+
+    result = answer(*args)
+    require(result.size == 1, "Return one number: the share of all the rows.")
+    if not matches(result, 26 / 48, 1e-8):
+        otherwise = "The features are not the best m of this fold's own training rows."
+        check_predictions(answer, args, selections, otherwise)
     answer.expect(
         args,
         26 / 48,
         "This is not the share of rows that an honest cross-validation misclassifies.",
         {
-            "The leak is still there: the selection sees the validation rows.": 14 / 48,
-            "The features are selected on the validation rows.": 21 / 48,
-            "The training and validation rows use different features.": 32 / 48,
+            LEAK: 14 / 48,
+            ON_FOLD: 21 / 48,
+            OTHER_FEATURES: 32 / 48,
             "Later folds get the first one's features: is X overwritten in the loop?": 18 / 48,
-            "All the features are used: none are selected.": 23 / 48,
+            UNSELECTED: 23 / 48,
             "This is the training error: each row is its own nearest neighbour.": 0,
-            "The roles are swapped: train on the other rows, and predict the fold.": 40 / 48,
+            SWAPPED: 40 / 48,
             **_counting_mistakes([5, 11, 10], [10, 16, 22]),
         },
+    )
+    answer.expect(
+        (*_noise(2, 36, 20), 3, np.arange(36) % 3),
+        15 / 36,
+        SCATTERED,
+        {"The predictions are in fold order, but y is in row order.": 21 / 36},
     )
 
 
@@ -189,6 +221,8 @@ def check_nested_error(answer: Answer) -> None:
         "The last value in ms is always used. After a loop, its variable holds the last value: "
         "select the features with the m that scored best.",
     )
+    if not matches(answer(X, y, [3, 7, 15], folds), 39 / 60, 1e-8):
+        check_inner_scores(answer, X, [3, 7, 15], folds)
     answer.expect(
         (X, y, [3, 7, 15], folds),
         39 / 60,
@@ -215,6 +249,12 @@ def check_nested_error(answer: Answer) -> None:
         17 / 30,
         "This works for equal folds labelled 0 to K - 1, but they may have any size or label.",
         _counting_mistakes([4, 6, 7], [6, 10, 14]),
+    )
+    answer.expect(
+        (*_noise(2, 36, 20), [2, 9, 5], np.arange(36) % 3),
+        18 / 36,
+        SCATTERED,
+        {"An earlier fold's scores help to choose m: start afresh for each fold.": 17 / 36},
     )
     # With folds of eight rows the scores are exact in binary, so round-off cannot break the tie.
     answer.expect(

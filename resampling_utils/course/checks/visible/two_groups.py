@@ -34,6 +34,9 @@ def check_difference_and_se(answer: Answer) -> None:
                         (5.8 + (19 / 3) ** 0.5) ** 2,
                     ],
                     "The formula needs each group's variance, not its SD.": [2.529999],
+                    "The variances are squared again: s squared is the variance itself.": [
+                        29**2 / 5 + 19**2 / 3
+                    ],
                     "The 1 is subtracted twice: divide each sample variance by the full size.": [
                         16.75
                     ],
@@ -151,6 +154,10 @@ def check_bootstrap_t_interval(answer: Answer) -> None:
             10 + 2 * t[::-1] * [-1, 1],
             10 + 2 * t * [-1, 1],
         ],
+        "The signs are reversed: this is an interval for minus the truth.": [
+            2 * t[::-1] - 10,
+            2 * t - 10,
+        ],
         "These are the quantiles of t: turn them into an interval.": [t, t[::-1]],
         "This is the percentile interval: the replicates are not studentized.": [
             ends(differences)[::-1]
@@ -212,13 +219,18 @@ def check_permutation_p_value(answer: Answer) -> None:
                 else one_sided: 1,
             },
         )
-    answer.expect(
-        (np.ones(4), np.ones(8), 39, rng),
-        1,
+    require(
+        answer(np.array([8.0, 0, 0, 0]), np.zeros(4), 39, rng) > 1.5 / 40,
         "A shuffle whose difference equals the observed one counts as extreme.",
     )
     check_chance(answer, n_a=3, n_b=9, count=999, seed=1)
     require(answer(np.zeros(5), [20.0, 0, 0, 0], 59, rng) > 1 / 60, one_sided)
+    answer.expect(  # with equal groups, the one large value makes every shuffle extreme
+        (np.array([8.0, 0, 0, 0]), np.zeros(4), 99, rng),
+        1,
+        "A shuffle should use each value once, in groups of the original sizes: check where the "
+        "second group starts and stops.",
+    )
     p_values = [answer(low[::2], low[1::2], 50, np.random.default_rng(1)) for _ in range(5)]
     require(np.ptp(p_values) == 0, "The same seed gave different results: shuffle with `rng`.")
 
@@ -232,7 +244,7 @@ def check_chance(answer: Answer, n_a: int, n_b: int, count: int, seed: int) -> N
     require(
         extreme.any() and not extreme.all(),
         "All the shuffles agree. Shuffle afresh each time, cut the pool into groups of the "
-        "original sizes, and compare means.",
+        "original sizes, and compare differences in means, not t statistics.",
     )
     require(
         fits_rate(extreme, share),
