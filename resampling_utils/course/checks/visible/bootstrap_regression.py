@@ -20,6 +20,7 @@ def check_sample(answer: Answer, n: int, seed: int) -> None:
     require(not is_normal(y, 2, 1), "The two arrays are swapped: x comes first.")
     require(is_normal(x, 2, 1), "x is not normal with mean 2 and SD 1.")
     require(noise.std() > 1e-6, "Every point needs its own draw of the noise.")
+    require(noise.min() < -1e-9 or noise.max() > 1, "The noise is uniform on (0, 1), not normal.")
     require(is_unrelated(noise, x), "The slope of y on x is not 2, or the noise depends on x.")
     require(
         fits_mean(noise, 0, max(noise.std(), 1)),
@@ -186,4 +187,10 @@ def check_summarise(answer: Answer) -> None:
             },
         },
         tolerance=(1e-5, 0.2, 0.2),  # the ends may be out by one replicate
+    )
+    answer.expect(
+        (replicates, 0.95),
+        (se, ends(0.025), ...),
+        "The share in each tail is rounded: at level 0.95 it is 2.5%.",
+        tolerance=(1e-5, 0.025, 0),
     )

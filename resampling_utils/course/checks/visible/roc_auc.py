@@ -33,7 +33,12 @@ def check_confusion_counts(answer: Answer) -> None:
                 (2, 7, 2, 1),
             ],
             "The threshold is fixed at 0.5: use the argument.": (4, 7, 0, 1),
-            "The threshold is compared with y, not with the scores.": (0, 0, 4, 8),
+            "Nobody is predicted positive: compare the threshold with the original scores.": (
+                0,
+                0,
+                4,
+                8,
+            ),
             "These are shares, not counts.": [(0.75, ..., ..., ...), (0.25, ..., ..., ...)],
             "Each count needs two conditions, joined by &: the prediction and the truth.": [
                 (total, ..., ..., ...) for total in (4, 5, 9)
