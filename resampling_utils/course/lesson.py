@@ -3,6 +3,7 @@
 import base64
 import html
 import io
+import os
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -10,9 +11,14 @@ import matplotlib.pyplot as plt
 from IPython.display import display
 
 
-def show(alt: str) -> None:
-    """Display the current figure, with `alt` as its description for screen readers."""
+def show(alt: str, *, in_grading: bool = True) -> None:
+    """Display the current figure, with `alt` as its description for screen readers.
+
+    A figure that shows none of the student's work need not be drawn `in_grading`.
+    """
     figure, buffer = plt.gcf(), io.BytesIO()
+    if not in_grading and "NBGRADER_EXECUTION" in os.environ:
+        return plt.close(figure)
     figure.savefig(buffer, format="png", metadata={"Software": None})
     plt.close(figure)
     png = base64.b64encode(buffer.getvalue()).decode()

@@ -39,7 +39,7 @@ def valid_columns(columns: Any) -> list[str]:
         "The columns leak the answer: `casual` and `registered` add up to `bikers`, and neither "
         "is known until the hour is over.",
     )
-    unknown = [name for name in names if name not in ru.load_bikeshare()]
+    unknown = sorted(set(names) - set(ru.load_bikeshare()))
     require(not unknown, "A name is not a column of the data.", f"Look at: {unknown}")
     require(len(set(names)) == len(names), "A column is listed twice.")
     return names
@@ -57,7 +57,7 @@ def check_make_folds(answer: Answer, student_id: str = "example") -> None:
 def valid_folds(pairs: Any, data: pd.DataFrame) -> Folds:
     """Return the student's folds as arrays, if they mimic the prediction of unseen days."""
     try:
-        folds = [(np.array(list(train)), np.array(list(rest))) for train, rest in pairs]
+        folds = [(_as_array(train), _as_array(rest)) for train, rest in pairs]
     except (TypeError, ValueError):
         raise CheckFailed(
             "make_folds should return a list of (train, validation) pairs, not fold labels or "
@@ -100,6 +100,10 @@ def valid_folds(pairs: Any, data: pd.DataFrame) -> Folds:
         "Group by `day`, not by `weekday`, `workingday` or `day % 7`.",
     )
     return folds
+
+
+def _as_array(rows: Any) -> np.ndarray:
+    return rows if isinstance(rows, np.ndarray) else np.array(list(rows))
 
 
 def rmse(errors: Any) -> float:
