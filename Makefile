@@ -96,7 +96,9 @@ site: .venv/dev-installed ## Build the course site, in build/site; its address i
 notebooks: .venv/course-installed ## Run notebooks and save their outputs: NOTEBOOKS=paths, or all
 	$(BIN)/python scripts/run_notebooks.py $(NOTEBOOKS)
 
-test: lint test-notebooks test-python ## Install, then run ruff, mypy, nbval and pytest
+test: .venv/dev-installed ## Install, then run ruff, mypy, pytest and nbval
+	@$(MAKE) --no-print-directory --jobs=2 lint test-python
+	@$(MAKE) --no-print-directory test-notebooks
 
 lint: .venv/dev-installed ## Run only ruff and mypy
 	$(BIN)/ruff check .

@@ -83,8 +83,10 @@ def stock(exercise: Exercise, size: int, folder: Path, scaled_to: int) -> float:
 def compare(exercise: Exercise, size: int, stock_size: int) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        fast, _, rerun = ours(exercise, size, folder)
+        before, _, rerun = ours(exercise, size, folder)
         slow = stock(exercise, stock_size, folder / "stock", size)
+        shutil.rmtree(folder / "ours")
+        fast = (before + ours(exercise, size, folder)[0]) / 2  # a machine's speed can drift
         expected, found = marks(folder / "stock"), marks(folder / "ours")
     # nbgrader gives a written stub 0, where we may send it to the marker.
     tests = {slot.grade_id for slot in exercise.graded if not slot.is_manual}

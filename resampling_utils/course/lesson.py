@@ -18,7 +18,8 @@ def show(alt: str, *, in_grading: bool = True) -> None:
     """
     figure, buffer = plt.gcf(), io.BytesIO()
     if not in_grading and "NBGRADER_EXECUTION" in os.environ:
-        return plt.close(figure)
+        plt.close(figure)
+        return
     figure.savefig(buffer, format="png", metadata={"Software": None})
     plt.close(figure)
     png = base64.b64encode(buffer.getvalue()).decode()

@@ -30,3 +30,12 @@ def test_a_slider_draws_each_value_and_freezes_no_objects(displayed):
     control.value = 10
     assert drawn == [3, 10]
     assert gc.get_freeze_count() <= frozen
+
+
+def test_a_figure_can_stay_undrawn_in_grading_alone(displayed, monkeypatch):
+    for is_graded, in_grading in [(False, False), (True, True), (True, False)]:
+        if is_graded:
+            monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+        plt.plot([0, 1])
+        lesson.show("A line.", in_grading=in_grading)
+    assert len(displayed) == 2 and not plt.get_fignums()

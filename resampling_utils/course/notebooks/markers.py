@@ -7,8 +7,9 @@ KINDS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 MARKER = re.compile(rf"(BEGIN|END) ({'|'.join(KINDS)})")
 MARKER_LINE = re.compile(rf"^.*{MARKER.pattern}.*\n?", re.MULTILINE)
 # Each matches a region's whole lines. Group 1 is the text between the two markers.
-SOLUTION, HIDDEN_TESTS, MARK_SCHEME = (
-    re.compile(rf"^.*BEGIN {kind}.*\n((?s:.*?))^.*END {kind}.*\n?", re.MULTILINE) for kind in KINDS
+SOLUTION, MARK_SCHEME = (
+    re.compile(rf"^.*BEGIN {kind}.*\n((?s:.*?))^.*END {kind}.*\n?", re.MULTILINE)
+    for kind in ("SOLUTION", "MARK SCHEME")
 )
 
 # What an author may type in place of a marker, without its spaces.

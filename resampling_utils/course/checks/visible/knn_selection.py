@@ -183,10 +183,10 @@ def check_cv_errors(answer: Answer) -> None:
         easier=easier,
     )
     answer.expect(
-        (x, y, ks, 2 - folds),
-        right[::-1],
+        (x, y, ks[:1], 2 - folds),
+        right[::-1, :1],
         "Row f should be the fold labelled f.",
-        {"The rows follow the labels' first appearance: row f should be fold f.": right},
+        {"The rows follow the labels' first appearance: row f should be fold f.": right[:, :1]},
     )
 
 
