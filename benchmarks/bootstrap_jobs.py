@@ -23,6 +23,9 @@ SUMMARIES = {
     "trim_mean": partial(stats.trim_mean, proportiontocut=0.1),
     "skew": stats.skew,
     "kurtosis": stats.kurtosis,
+    "gmean": stats.gmean,
+    "variation": stats.variation,
+    "tstd": stats.tstd,
 }
 MONTE_CARLO = 0.15  # the tolerance where a peer draws other resamples
 

@@ -20,13 +20,14 @@ class Below:
         self.bounds = np.asarray(bounds, dtype=np.int64)
         self.narrow, self.limits = self.bounds.astype(np.uint32), 2**32 % self.bounds
         self.limit = int(self.limits.max())
-        self.all_draw = self.bounds.min() > 1  # for a bound of 1, NumPy takes no bits
+        # For a bound of 1 NumPy takes no bits, and a larger one than this overflows the product.
+        self.in_range = self.bounds.min() > 1 and self.bounds.max() <= 2**31
 
     def draw(self, rng: np.random.Generator, shape: tuple[int, int]) -> Array:
         """Return ``rng.integers(bounds, size=shape)``."""
         size = shape[0] * shape[1]
         is_worthwhile = size >= FEW and size * self.limit < 2**32  # as bits are seldom thrown away
-        if not (is_worthwhile and self.all_draw and type(rng.bit_generator) is np.random.PCG64):
+        if not (is_worthwhile and self.in_range and type(rng.bit_generator) is np.random.PCG64):
             return rng.integers(self.bounds, size=shape)
         bits = random_bits(rng, size).reshape(shape)
         while (rest := bits * self.narrow).min() < self.limit and (bad := rest < self.limits).any():

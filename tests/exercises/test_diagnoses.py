@@ -54,3 +54,18 @@ def test_a_right_quantile_is_rejected_no_more_often_than_stated(method, monkeypa
         value = np.quantile(rng.exponential(size=200), 0.9, method=method)
         rejected += not fits_quantile(value, 0.9, 200, rng.exponential(size=300))
     assert 1 <= rejected <= 25
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "stats = np.zeros(n); return stats.round(2)",
+        "used = []\n    for i in n: used.append(i); print(used)",
+        "for v in n: n.remove(v); break",
+        "return len(n) - 1 - np.argsort(n[::-1])[0]",
+        "order = np.argsort(n); rank = np.argsort(order); return rank < 3",
+        "a = b; b = a; " * 90 + "return np.argsort(n), a < 1",
+    ],
+)
+def test_a_sound_idiom_is_no_certain_mistake(body):
+    assert code_mistakes.find(f"def f(n):\n    {body}")[0] == []

@@ -165,7 +165,7 @@ def test_scipys_own_functions_equal_the_loop(statistic, kind):
 
 @settings(max_examples=60, deadline=None)
 @given(
-    st.sampled_from([[200], [20_001], [300_007], [1, 5, 9], [7, 300_007, 2], [2**31 - 1]]),
+    st.sampled_from([[200], [20_001], [300_007], [1, 5, 9], [7, 300_007, 2], [2**31], [2**32]]),
     st.integers(2700, 6000),
     st.integers(0, 3),
     st.integers(0, 2**32),

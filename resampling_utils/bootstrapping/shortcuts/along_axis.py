@@ -24,15 +24,21 @@ class AlongAxis(Statistic):
         self.columns = self.data.columns() or []
         if self.columns and isinstance(self.scheme, Independent):
             self.columns = [np.concatenate(self.columns)]
-        given = self.function
-        for self.function in (*without_input_checks(given), given):
-            self.in_tables = bool(self.columns) and self._tables_work(self.function is given)
-            if self.in_tables:
-                break
-        else:
+        self.in_tables = bool(self.columns) and self._choose_table_call()
+        if not self.in_tables:
             return super().prepare()
         self.batch_size, self.batch_scale = BATCH_NUMBERS, 4
         return []  # it gives the same on bare arrays, so labels do not matter to it
+
+    def _choose_table_call(self) -> bool:
+        """Prefer SciPy's bare function. SciPy never leaves `axis` out, so that needs no halves."""
+        given = self.function
+        if bare := without_input_checks(given):
+            self.function = bare
+            if self._tables_work(try_halves=False):
+                return True
+        self.function = given
+        return self._tables_work(try_halves=True)
 
     def _tables_work(self, try_halves: bool) -> bool:
         """Try a table of the data and some resamples, and learn which way round its values are."""
@@ -76,13 +82,14 @@ class AlongAxis(Statistic):
         return (values.T if self.resamples_last else values).reshape(len(rows), -1)
 
 
-def without_input_checks(function: Any) -> Iterator[Callable[..., Any]]:
-    """Yield a function of scipy.stats without its search for NaN, which can be most of its time."""
+def without_input_checks(function: Any) -> Callable[..., Any] | None:
+    """Return a function of scipy.stats without its search for NaN, which is slow."""
     is_partial = type(function) is partial and not function.args
     inner, options = (function.func, function.keywords) if is_partial else (function, {})
     is_scipys = inner is getattr(sys.modules.get("scipy.stats"), getattr(inner, "__name__", ""), 0)
     if is_scipys and not any(map(callable, options.values())):
-        yield partial(call_unwrapped, inner, **options)
+        return partial(call_unwrapped, inner, **options)
+    return None
 
 
 def call_unwrapped(function: Callable[..., Any], /, *args: Any, **options: Any) -> Any:

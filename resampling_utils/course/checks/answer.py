@@ -72,7 +72,7 @@ class Answer:
         return self._use("variable", name)
 
     def calls_to(self, stand_in: str) -> list[tuple[Any, ...]]:
-        """Return the arguments of the latest calls that the function last made to a stand-in."""
+        """Return the arguments that the function gave a stand-in, in its latest run."""
         wanted = self.question.stand_ins.get(stand_in)
         calls = [call for call in self.link.calls if call[0] is wanted]
         return [inspect.signature(f).bind(*args, **kwargs).args for f, args, kwargs in calls]

@@ -9,8 +9,9 @@ import textwrap
 from itertools import chain
 
 from . import expressions, loops, variables
-from .syntax import Clues
+from .syntax import Clues, each
 
+MAX_NODES = 1500  # several times the size of any answer
 READERS = loops, expressions, variables
 
 
@@ -27,6 +28,8 @@ def find(source: str) -> tuple[list[str], list[str]]:
     try:
         match ast.parse(textwrap.dedent(source[:20_000])).body:
             case [ast.FunctionDef() as tree] if "NotImplementedError" not in source:
+                if len(each(tree, ast.AST)) > MAX_NODES:
+                    return [], []
                 certain = chain(*(reader.certain(tree) for reader in READERS))
                 return _first(certain), _first(chain(*(reader.likely(tree) for reader in READERS)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -51,9 +51,7 @@ def _misread_function(node: ast.AST, tree: ast.FunctionDef) -> str:
             return "shuffle works in place and returns None: permutation returns a copy."
         case ast.Call(args=[inner]) if calls(node, "abs") and calls(inner, *POSITIONS):
             return "The absolute value is taken of positions: take it before ranking."
-        case ast.Call(args=[inner]) if calls(node, "argsort") and _is_reversed(inner):
-            return "The values are reversed before argsort, which renumbers them: reverse after it."
-        case ast.Compare(left, [ast.Lt() | ast.LtE()]) if _times_sorted(left, tree) == 1:
+        case ast.Compare(left, [ast.Lt() | ast.LtE()]) if _is_sort_order(left, tree):
             return "argsort gives positions in sorted order, not each value's rank: slice it."
         case ast.Call() if calls(node, "Polynomial.fit") and "convert" not in ast.unparse(tree):
             return "Polynomial.fit rescales x: call .convert() before you take the coefficients."
@@ -66,22 +64,24 @@ def likely(tree: ast.FunctionDef) -> Clues:
             case ast.BinOp(total, ast.Pow(), ast.Constant(2)) if calls(total, "mean", "sum"):
                 yield "This is the square of a mean or a sum: square each value first.", node
             case ast.BinOp(ast.BinOp(op=ast.Div()), ast.Sub(), ast.Constant(1)):
-                yield "The 1 is subtracted after dividing: put the denominator in brackets.", node
+                yield (
+                    "The 1 is subtracted after dividing: does the denominator need brackets?",
+                    node,
+                )
             case ast.Call(ast.Name("len"), [value]) if _is_mask(value):
                 yield "len counts a mask's False values too: count the True ones with np.sum.", node
+            case ast.Call(args=[inner]) if calls(node, "argsort") and _is_reversed(inner):
+                yield "The values are reversed before argsort, which renumbers them.", node
             case ast.Call() if calls(node, ".score"):
                 yield "A regressor's `score` is R squared, not an error: use its predictions.", node
 
 
-def _times_sorted(value: ast.expr, tree: ast.FunctionDef, depth: int = 3) -> int:
-    """Count the calls of argsort that lead to this value. Two in a row do give ranks."""
-    if isinstance(value, ast.Name):
-        sources = [found for name, found in assignments(tree) if name == value.id]
-        return sum(_times_sorted(found, tree, depth - 1) for found in sources) if depth else 0
-    if isinstance(value, ast.Call) and calls(value, "argsort"):
-        inner = value.args[0] if value.args else getattr(value.func, "value", value.func)
-        return 1 + _times_sorted(inner, tree, depth)
-    return 0
+def _is_sort_order(value: ast.expr, tree: ast.FunctionDef) -> bool:
+    """Is this the result of the function's only argsort? Two of them can give ranks."""
+    sorts = [call for call in each(tree, ast.Call) if calls(call, "argsort")]
+    if len(sorts) != 1:
+        return False
+    return value is sorts[0] or (ast.unparse(value), sorts[0]) in assignments(tree)
 
 
 def _is_reversed(value: ast.expr) -> bool:

@@ -19,7 +19,7 @@ SELECT_ROWS = {"choice", "delete", "sample", "take"}
 BEST_SO_FAR = re.compile("best|lowest|smallest")
 CARRIED_OVER = (
     "A variable is set only before the loop, so each round starts with what the last one left "
-    "in it. Start it afresh inside the loop."
+    "in it. If it should start afresh, set it inside the loop."
 )
 LEFT_OVER = "A variable is used after its loop, when it holds only the last round's value."
 
@@ -44,7 +44,8 @@ def certain(tree: ast.FunctionDef) -> Clues:
             if writes(loop.target, name) and _is_read_after(name, loop, tree):
                 yield "A loop's variable has an argument's name, and overwrites it.", ast.Name(name)
         for call in method_calls(loop, ast.unparse(loop.iter), "remove", "pop"):
-            yield "Removing items from a list while looping over it skips some of them.", call
+            if not each(loop, ast.Break):
+                yield "Removing items from a list while looping over it skips some of them.", call
 
 
 def likely(tree: ast.FunctionDef) -> Clues:
@@ -93,11 +94,8 @@ def _piles_up(name: str, loop: Loop) -> bool:
         return False
     in_part = [node.value for node in each(loop, ast.Subscript | ast.Attribute)]
     in_part += [node.comparators[0] for node in each(loop, ast.Compare)]
-    in_part += [
-        c.args[0]
-        for c in each(loop, ast.Call)
-        if ast.unparse(c) in (f"len({name})", f"any({name})")
-    ]
+    looks = [call for call in each(loop, ast.Call) if ast.unparse(call.func) in ("len", "print")]
+    in_part += [use for call in looks for use in reads(call, name)]
     return any(use not in in_part for use in reads(loop, name))
 
 

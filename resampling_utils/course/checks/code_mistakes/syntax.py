@@ -1,6 +1,7 @@
 """Small questions to ask of a syntax tree."""
 
 import ast
+import functools
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,7 @@ Clues = Iterator[tuple[str, ast.AST]]  # each diagnosis, with its place
 NEW_ARRAYS = ("np.zeros", "np.ones", "np.empty", "np.full")
 
 
+@functools.lru_cache(256)
 def each(tree: ast.AST, kind: Any) -> list[Any]:
     return [node for node in ast.walk(tree) if isinstance(node, kind)]
 

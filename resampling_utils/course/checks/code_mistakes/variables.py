@@ -3,6 +3,8 @@
 import ast
 import builtins
 
+import numpy as np
+
 from .syntax import Clues, assignments, each, is_new_container, items_set, reads, writes
 
 MODULES = ("np", "pd", "sp", "stats")
@@ -13,17 +15,20 @@ def certain(tree: ast.FunctionDef) -> Clues:
     for line in each(tree, ast.Assign):
         if len(line.targets) > 1 and is_new_container(line.value):
             yield "a = b = ... gives one array two names: make each on a line of its own.", line
+    called = [ast.unparse(call.func) for call in each(tree, ast.Call)]
     for name, value in assignments(tree):
         if isinstance(value, ast.Name) and _changes_what_it_reads(name, value.id, tree):
             yield "= gives an array a second name, and does not copy it: use .copy().", value
-        if not isinstance(value, ast.Lambda) and _is_used_as_a_tool(name, tree):
-            yield (
-                "A variable hides a function or module of the same name: rename it.",
-                ast.Name(name),
-            )
+        if hasattr(builtins, name) and name in called and not isinstance(value, ast.Lambda):
+            yield "A variable hides the built-in function of the same name: rename it.", value
 
 
 def likely(tree: ast.FunctionDef) -> Clues:
+    for attribute in each(tree, ast.Attribute):
+        owner = ast.unparse(attribute.value)
+        is_method = hasattr(np.ndarray, attribute.attr) or hasattr(list, attribute.attr)
+        if owner in MODULES and writes(tree, owner) and not is_method:
+            yield "A variable hides the module of the same name: rename it.", attribute
     lengths = [call for call in each(tree, ast.Call) if ast.unparse(call.func) == "len"]
     measured = [argument for call in lengths for argument in call.args]
     for name, _ in assignments(tree):
@@ -44,14 +49,6 @@ def likely(tree: ast.FunctionDef) -> Clues:
 
 def _changes_what_it_reads(name: str, original: str, tree: ast.FunctionDef) -> bool:
     return any(reads(line.value, original) for line in items_set(tree, name))
-
-
-def _is_used_as_a_tool(name: str, tree: ast.FunctionDef) -> bool:
-    """Is a built-in function of this name called, or something in a module of this name?"""
-    called = [ast.unparse(call.func) for call in each(tree, ast.Call)]
-    if name in MODULES:
-        return any(text.startswith(f"{name}.") and not text.endswith(".append") for text in called)
-    return hasattr(builtins, name) and name in called
 
 
 def _outside_variables(tree: ast.FunctionDef) -> list[ast.Name]:

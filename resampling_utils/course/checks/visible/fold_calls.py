@@ -28,16 +28,16 @@ def locate(table: Any, X: np.ndarray) -> tuple[np.ndarray, Columns]:
 
 def check_split(train: np.ndarray, new: np.ndarray, folds: np.ndarray) -> np.ndarray:
     """Require that rows of one fold are predicted from all the others. Return that fold's mask."""
-    fold = folds == folds[new[0]]
-    require(not (fold[new].all() and np.isin(np.arange(len(folds)), train).all()), TRAINING_ERROR)
-    require(fold[new].all() or len(set(folds[train])) > 1, SWAPPED)
-    require(fold[new].all(), "The rows predicted are not those of one fold: use its label.")
+    left_out = ~np.isin(np.arange(len(folds)), train)
+    require(left_out.any(), TRAINING_ERROR)
+    require(len(set(folds[train])) > 1, SWAPPED)
     require(
-        sorted(train) == list(np.flatnonzero(~fold)),
-        "The training rows are not the rows outside the fold. Negate a mask with ~: a minus sign "
-        "on row numbers counts from the end.",
+        np.array_equal(left_out, folds == folds[left_out][0]) and len(set(train)) == len(train),
+        "The training rows are not the rows outside the fold. Find them by the fold's label, and "
+        "negate a mask with ~: a minus sign on row numbers counts from the end.",
     )
-    return fold
+    require(left_out[new].any(), TRAINING_ERROR)
+    return left_out
 
 
 def check_predictions(

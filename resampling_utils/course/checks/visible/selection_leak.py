@@ -14,7 +14,14 @@ from ..answer import Answer
 from ..failure import Unexplained, require
 from ..result_mistakes import matches
 from .common import refuse_sizes
-from .fold_calls import OTHER_FEATURES, SWAPPED, Columns, check_inner_scores, check_predictions
+from .fold_calls import (
+    OTHER_FEATURES,
+    SWAPPED,
+    TRAINING_ERROR,
+    Columns,
+    check_inner_scores,
+    check_predictions,
+)
 
 LEAK = "The leak is still there: the selection sees the validation rows."
 ON_FOLD = "The features are selected on the validation rows."
@@ -198,7 +205,7 @@ def check_honest_error(answer: Answer) -> None:
             OTHER_FEATURES: 32 / 48,
             "Later folds get the first one's features: is X overwritten in the loop?": 18 / 48,
             UNSELECTED: 23 / 48,
-            "This is the training error: each row is its own nearest neighbour.": 0,
+            TRAINING_ERROR: 0,
             SWAPPED: 40 / 48,
             **_counting_mistakes([5, 11, 10], [10, 16, 22]),
         },
@@ -239,7 +246,7 @@ def check_nested_error(answer: Answer) -> None:
             "The inner scores leak: they should come from honest_error.": 40 / 60,
             "The m with the highest inner error is chosen.": 30 / 60,
             "The final selection of features sees the fold that was set aside.": 29 / 60,
-            "This is the training error: each row is its own nearest neighbour.": 0,
+            TRAINING_ERROR: 0,
             "This is the chosen m: return the share of rows misclassified.": [3, 7, 15],
             **_counting_mistakes([11, 13, 15], [20, 20, 20]),
         },
@@ -251,7 +258,7 @@ def check_nested_error(answer: Answer) -> None:
         _counting_mistakes([4, 6, 7], [6, 10, 14]),
     )
     answer.expect(
-        (*_noise(2, 36, 20), [2, 9, 5], np.arange(36) % 3),
+        (*_noise(2, 36, 20), [2, 5, 9], np.arange(36) % 3),
         18 / 36,
         SCATTERED,
         {"An earlier fold's scores help to choose m: start afresh for each fold.": 17 / 36},
