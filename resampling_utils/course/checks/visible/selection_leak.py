@@ -11,7 +11,7 @@ from sklearn.feature_selection import r_regression
 import resampling_utils as ru
 
 from ..answer import Answer
-from ..failure import Unexplained, require
+from ..failure import CheckFailed, Unexplained, require
 from ..result_mistakes import matches
 from .common import refuse_sizes
 from .fold_calls import (
@@ -101,7 +101,7 @@ def library_features(X: Any, y: Any, m: int) -> np.ndarray:
     return _ranking(X.tobytes(), y.tobytes())[:m].copy()
 
 
-@functools.lru_cache(32)
+@functools.lru_cache(256)  # a judge meets the same rows all through a class
 def _ranking(X: bytes, y: bytes) -> np.ndarray:
     labels = np.frombuffer(y)
     return np.argsort(-abs(r_regression(np.frombuffer(X).reshape(len(labels), -1), labels)))
@@ -146,7 +146,14 @@ def library_error(X: Any, y: Any, m: int, folds: Any) -> float:
     require(len(set(folds)) > 1, "honest_error was given one fold: it needs the training rows.")
     require(np.ndim(m) == 0, "honest_error takes one m at a time.")
     require(m >= 1, "A position in ms is used as the number of features.")
-    return round(ru.cv_error(_Classifier(m), X, y, cv=np.asarray(folds)).error, 12)
+    return _error(np.column_stack([folds, y, X]).astype(float).tobytes(), len(y), m)
+
+
+@functools.lru_cache(256, typed=True)
+def _error(content: bytes, n: int, m: int) -> float:
+    table = np.frombuffer(content).reshape(n, -1)
+    folds, y = table[:, :2].T.astype(int)
+    return round(ru.cv_error(_Classifier(m), table[:, 2:], y, cv=folds).error, 12)
 
 
 def _counting_mistakes(wrong: list[int], sizes: list[int]) -> dict[str, Any]:
@@ -228,29 +235,28 @@ def check_nested_error(answer: Answer) -> None:
         "The last value in ms is always used. After a loop, its variable holds the last value: "
         "select the features with the m that scored best.",
     )
-    if not matches(answer(X, y, [3, 7, 15], folds), 39 / 60, 1e-8):
+    mistakes = {
+        "One m serves every fold: choose it afresh from each training set, and use it.": [
+            wrong / 60 for wrong in (31, 36, 34)
+        ],
+        "The outer error is honest_error on all the rows: predict only the fold set aside.": (
+            33 / 60
+        ),
+        "m is chosen by its error on the very fold that it then predicts.": 26 / 60,
+        "These are the inner scores that chose m: report the outer errors.": 27.5 / 60,
+        "The inner scores leak: they should come from honest_error.": 40 / 60,
+        "The m with the highest inner error is chosen.": 30 / 60,
+        "The final selection of features sees the fold that was set aside.": 29 / 60,
+        TRAINING_ERROR: 0,
+        "This is the chosen m: return the share of rows misclassified.": [3, 7, 15],
+        **_counting_mistakes([11, 13, 15], [20, 20, 20]),
+    }
+    try:
+        otherwise = "This is not the share of rows that nested cross-validation misclassifies."
+        answer.expect((X, y, [3, 7, 15], folds), 39 / 60, otherwise, mistakes)
+    except CheckFailed:
         check_inner_scores(answer, X, [3, 7, 15], folds)
-    answer.expect(
-        (X, y, [3, 7, 15], folds),
-        39 / 60,
-        "This is not the share of rows that nested cross-validation misclassifies.",
-        {
-            "One m serves every fold: choose it afresh from each training set, and use it.": [
-                wrong / 60 for wrong in (31, 36, 34)
-            ],
-            "The outer error is honest_error on all the rows: predict only the fold set aside.": (
-                33 / 60
-            ),
-            "m is chosen by its error on the very fold that it then predicts.": 26 / 60,
-            "These are the inner scores that chose m: report the outer errors.": 27.5 / 60,
-            "The inner scores leak: they should come from honest_error.": 40 / 60,
-            "The m with the highest inner error is chosen.": 30 / 60,
-            "The final selection of features sees the fold that was set aside.": 29 / 60,
-            TRAINING_ERROR: 0,
-            "This is the chosen m: return the share of rows misclassified.": [3, 7, 15],
-            **_counting_mistakes([11, 13, 15], [20, 20, 20]),
-        },
-    )
+        raise
     answer.expect(
         (*_noise(5, 30, 20), [3], np.repeat([1, 4, 6], [6, 10, 14])),
         17 / 30,
