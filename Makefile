@@ -119,7 +119,7 @@ test-slow: .venv/dev-installed ## Run the long checks: many seeds, and installs 
 	$(PYTEST) -m slow -n auto
 
 bench: .venv/dev-installed ## Time the library, the marking page and the grader (about an hour)
-	$(BIN)/python benchmarks/library.py
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/library.py
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/marking.py
 	$(BIN)/python benchmarks/grading.py $(OPTIONS)
