@@ -226,6 +226,8 @@ def check_best_threshold(answer: Answer) -> None:
         5,
         "This is right only for whole costs: an array of integers cuts off their fractions.",
     )
+    rounded = "The costs are rounded before they are compared, so unequal ones tie."
+    answer.expect((*two_dips, 2 / 32, 3 / 32), 5, rounded, {rounded: np.inf})
     answer.expect(
         ([0, 1, 0, 1], [1.0, 2, 3, 4], 1, 1),
         4,
